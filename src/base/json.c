@@ -3,6 +3,19 @@
 #include "base/buffer.h"
 #include "base/text.h"
 
+#include <stdlib.h>
+
+static void *allocate(size_t bytes) {
+    void *memory = malloc(bytes);
+    if (!memory)
+        exit_out_of_memory();
+    return memory;
+}
+
+void json_start(void) {
+    json_set_alloc_funcs(allocate, free);
+}
+
 static void release_json(void *value) {
     json_decref(value);
 }

@@ -7,6 +7,8 @@
 #include <jansson.h>
 #include <stdint.h>
 
+// From now on Jansson runs out of memory as arenas do, rather than dropping a value.
+void json_start(void);
 // Gives `value` back; the arena now holds our reference to it.
 json_t *json_own(Arena *arena, json_t *value);
 // `source` names the text in the error. The arena owns the result. NULL on failure.

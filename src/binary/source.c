@@ -2,7 +2,9 @@
 
 #include <string.h>
 
-enum { MOST_OPEN_FILES = 64 };
+// All threads together must stay within the 64 descriptors that a process starts with room for:
+// Linux stops every thread for 10 ms or more each time it makes more room.
+enum { MOST_OPEN_FILES = 4 };
 
 typedef struct {
     OpenFiles *files;

@@ -21,6 +21,7 @@ static int dispatch(Invocation *invocation, Strings arguments) {
 }
 
 int main(int argc, char **argv) {
+    json_start();
     Arena *arena = arena_new();
     uint64_t ignored_signals = relay_ignored_signals();
     Strings arguments = system_start(arena, argc, argv);

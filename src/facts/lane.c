@@ -1,5 +1,7 @@
 #include "facts/lane.h"
 
+#include "host/child.h"
+
 static void release_arena(void *arena) {
     arena_free(arena);
 }
@@ -21,4 +23,14 @@ void lane_finish(const Lane *lane, const Host *host) {
     task_wait(lane->task);
     EACH (path, lane->unread.paths)
         host_note_unread(host, *path);
+}
+
+// A lane first reads the catalogue, which takes as long as some twenty distributions.
+size_t lane_shares(const Host *host, size_t distributions) {
+    enum { LEAST_IN_A_SHARE = 40, MOST_SHARES = 4 };
+    size_t shares = 1;
+    while (!host->tree && shares < MOST_SHARES && shares < (size_t)child_processors() &&
+           (shares + 1) * LEAST_IN_A_SHARE <= distributions)
+        shares++;
+    return shares;
 }

@@ -19,3 +19,5 @@ typedef struct {
 // NULL for an image, whose layers are read through one position that threads cannot share.
 Lane *lane_new(const Host *host, const Catalog *catalog, const Facts *facts);
 void lane_finish(const Lane *lane, const Host *host);
+// Among how many threads to share the reading of so many distributions: 1 or more.
+size_t lane_shares(const Host *host, size_t distributions);

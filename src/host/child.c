@@ -28,6 +28,17 @@ void child_check_size(const ChildLimits *limits, size_t output_size, ChildResult
     }
 }
 
+const char *child_hear_out(Child *child, const char *last_words) {
+    child_allow_grace((ChildLimits *)child);
+    for (;; child_pause()) {
+        bool is_over = child_is_over(child);
+        if (str_contains(child_output(child), last_words))
+            return child_output(child);
+        if (is_over)
+            return NULL;
+    }
+}
+
 size_t children_wait(Child *const *children, size_t count) {
     for (;; child_pause())
         for (size_t index = 0; index < count; index++)

@@ -37,6 +37,9 @@ typedef struct Child Child;
 Child *child_start(const Host *host, const ChildSpec *spec);
 // Waits until it ends or its time is up; then it is killed, with its descendants.
 ChildResult child_finish(Child *child);
+// Its output so far, as soon as that holds `last_words`; NULL if it ends or runs out of time
+// without them. It must still be finished.
+const char *child_hear_out(Child *child, const char *last_words);
 // Reads what all of them write, until one has ended or its time is up. Gives that one's index.
 size_t children_wait(Child *const *children, size_t count);
 // Finishes it without waiting.

@@ -19,4 +19,5 @@ void child_check_size(const ChildLimits *limits, size_t output_size, ChildResult
 
 // Of each system. Reads what is waiting, and tells whether finishing it would take no time.
 bool child_is_over(Child *child);
+const char *child_output(Child *child);
 void child_pause(void);

@@ -175,6 +175,10 @@ bool child_is_over(Child *child) {
            ended.si_pid || child_is_overdue(&child->limits);
 }
 
+const char *child_output(Child *child) {
+    return buffer_text(&child->received[OUTPUT]);
+}
+
 void child_pause(void) {
     poll(NULL, 0, GROUP_POLL_MS);
 }

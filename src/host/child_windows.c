@@ -86,6 +86,10 @@ bool child_is_over(Child *child) {
     return process_has_ended(&child->process, 0) || child_is_overdue(&child->limits);
 }
 
+const char *child_output(Child *child) {
+    return buffer_text(&child->received[OUTPUT_PIPE]);
+}
+
 void child_pause(void) {
     Sleep(POLL_MS);
 }

@@ -6,6 +6,6 @@
 
 typedef struct Task Task;
 
-// Where the system gives no thread, the work is done before this returns.
+// Where the system has no room for a thread, the work is done before this returns.
 Task *task_start(Arena *arena, void (*work)(void *), void *argument);
 void task_wait(Task *task);

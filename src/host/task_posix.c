@@ -3,6 +3,7 @@
 #include <malloc.h>
 #include <pthread.h>
 #include <stdbool.h>
+#include <sys/resource.h>
 
 struct Task {
     void (*work)(void *);
@@ -26,11 +27,19 @@ static void settle_heaps(void) {
 #endif
 }
 
+// A thread's stack and heap reserve over 70 MB of addresses, which `ulimit -v` counts.
+static bool has_room_for_threads(void) {
+    struct rlimit limit;
+    return getrlimit(RLIMIT_AS, &limit) == 0 && limit.rlim_cur >= (rlim_t)2 << 30;
+}
+
 Task *task_start(Arena *arena, void (*work)(void *), void *argument) {
     Task *task = NEW(arena, Task);
     *task = (Task){work, argument};
-    settle_heaps();
-    task->is_running = pthread_create(&task->thread, NULL, run, task) == 0;
+    if (has_room_for_threads()) {
+        settle_heaps();
+        task->is_running = pthread_create(&task->thread, NULL, run, task) == 0;
+    }
     if (!task->is_running)
         run(task);
     return task;

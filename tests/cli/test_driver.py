@@ -1,11 +1,13 @@
 """The live collectors, against a mock driver on LD_LIBRARY_PATH."""
 
+import subprocess
+import sys
 import time
 from pathlib import Path
 
 import pytest
 
-from support import binaries, driver
+from support import binaries, driver, product
 from support.driver import Gpu
 
 pytestmark = [
@@ -167,3 +169,22 @@ def test_nvcc_is_run_only_when_no_file_gives_its_version(cudoctor, tmp_path):
     assert version() == ("11.8", True)
     (tmp_path / "kit/version.txt").write_text("CUDA Version 10.2.89\n")
     assert version() == ("10.2.89", False)
+
+
+def test_the_drivers_children_are_not_left_to_the_containers_first_process(tmp_path):
+    adopt_orphans = (
+        "import ctypes, os, subprocess, sys\n"
+        "ctypes.CDLL(None).prctl(36, 1, 0, 0, 0)  # PR_SET_CHILD_SUBREAPER\n"
+        "subprocess.run(sys.argv[1:], check=True)\n"
+        "os.wait()\n"
+    )
+    variables = product.clean_variables(tmp_path) | driver.install(tmp_path / "driver")
+    done = subprocess.run(
+        [sys.executable, "-c", adopt_orphans, product.EXECUTABLE, "check"],
+        env={name: str(value) for name, value in variables.items()},
+        capture_output=True,
+        text=True,
+        check=False,
+    )
+    assert "H200" in done.stdout
+    assert "ChildProcessError" in done.stderr

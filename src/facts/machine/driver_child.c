@@ -206,5 +206,6 @@ void driver_probe_main(Arena *arena, const char *name) {
         ask_cuda(&api, windows);
     else
         ask_nvml(&api, windows);
+    system_write(STREAM_OUTPUT, DRIVER_PROBE_END, strlen(DRIVER_PROBE_END));
     _Exit(0);
 }

@@ -45,9 +45,23 @@ static DriverCall call_of(Arena *arena, const ChildResult *result, const json_t 
     return (DriverCall){.state = CALL_CRASHED, .detail = ending};
 }
 
+static void reap(void *child) {
+    child_finish(child);
+}
+
+// The driver takes tens of milliseconds to let a process go, so we work on and reap it last.
+// It is reaped all the same: many a container's first process would leave it a zombie.
+static ChildResult hear(Arena *arena, Child *child) {
+    const char *output = child_hear_out(child, DRIVER_PROBE_END);
+    if (!output)
+        return child_finish(child);
+    arena_defer(arena, reap, child);
+    return (ChildResult){.end = CHILD_EXITED, .output = output};
+}
+
 ProbeAnswer driver_probe_finish(const Host *host, Child *child) {
     Arena *arena = host->arena;
-    ChildResult result = child_finish(child);
+    ChildResult result = hear(arena, child);
     const json_t *report = merged_reports(arena, result.output);
     int cuda = (int)json_integer_at(report, "cuda");
     return (ProbeAnswer){

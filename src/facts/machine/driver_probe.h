@@ -7,6 +7,7 @@
 #include "model/machine_facts.h"
 
 #define DRIVER_PROBE_NAME "__driver"
+#define DRIVER_PROBE_END "__end_of_reports"
 
 // PROBE_HIDDEN_GPUS asks libcuda a second time, without CUDA_VISIBLE_DEVICES.
 typedef enum { PROBE_CUDA, PROBE_NVML, PROBE_HIDDEN_GPUS } ProbeKind;

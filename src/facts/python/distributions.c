@@ -1,148 +1,25 @@
-// The distributions along the search path: their names, versions and requirements.
+// The distributions along the search path.
 #include "base/path.h"
 #include "base/requirement.h"
-#include "base/text.h"
+#include "facts/lane.h"
 #include "facts/python/scan.h"
 
 #include <string.h>
 
-// A licence text may stand among the headers, so the second reading is generous.
-enum { FIRST_READING = 16 << 10, HEADERS_LIMIT = 4 << 20 };
-
+// A distribution's metadata, as the listing of its folder shows it.
 typedef struct {
-    PythonScan *scan;
-    Map extras_asked; // a distribution's name to the Strings of extras that others ask of it
-} Reader;
+    const ListedFolder *listed;
+    const FolderEntry *entry;
+} Sighting;
 
-static char *end_of_headers(char *text) {
-    char *plain = strstr(text, "\n\n");
-    return plain ? plain : strstr(text, "\r\n\r\n");
-}
+typedef LIST(Sighting) Sightings;
 
-// The headers alone, since the description that follows them is often far longer.
-static const char *read_headers(const Host *host, Arena *arena, const char *path, FileKind *kind) {
-    File file;
-    bool opened = host_open(host, path, &file, NULL);
-    *kind = file.info.kind;
-    if (!opened)
-        return NULL;
-    char *text = NULL;
-    size_t size = 0;
-    for (size_t limit = FIRST_READING; limit <= HEADERS_LIMIT; limit *= 16) {
-        size = file.info.size < limit ? (size_t)file.info.size : limit;
-        text = NEW_ARRAY(arena, char, size + 1);
-        const char *end = file_read_at(&file, 0, text, size) ? end_of_headers(text) : text;
-        if (end)
-            size = (size_t)(end - text);
-        if (end || size == file.info.size)
-            break;
-        if (limit == HEADERS_LIMIT)
-            host_note_unread(host, path);
-    }
-    file_close(&file);
-    return text_decode(arena, text, size);
-}
-
-static const char *extra_of_marker(Arena *arena, const char *marker) {
-    const char *extra = marker ? strstr(marker, "extra") : NULL;
-    const char *quote = extra ? strpbrk(extra, "'\"") : NULL;
-    if (!quote)
-        return NULL;
-    return requirement_normal_name(arena,
-                                   str_copy_bytes(arena, quote + 1, strcspn(quote + 1, "'\"")));
-}
-
-static void note_extras_asked(Reader *reader, const char *name, Strings extras) {
-    Arena *arena = reader->scan->arena;
-    Strings *asked = map_get(&reader->extras_asked, name);
-    if (!asked) {
-        asked = NEW(arena, Strings);
-        map_put(arena, &reader->extras_asked, name, asked);
-    }
-    EACH (extra, extras)
-        strings_add_once(arena, asked, str_copy(arena, *extra));
-}
-
-// Extras of most distributions name test tools by the hundred; only those that bring CUDA count.
-static bool is_worth_keeping(const PythonScan *scan, const Distribution *distribution,
-                             const Dependency *dependency) {
-    if (!catalog_is_on_stack(scan->catalog, dependency->name))
-        return false;
-    if (dependency->extra)
-        return catalog_is_on_stack(scan->catalog, distribution->name) &&
-               !str_equal(dependency->extra, "all");
-    // Half of all distributions require NumPy.
-    return dependency->specifier || !catalog_is_paired(scan->catalog, dependency->name);
-}
-
-static void take_requirement(Reader *reader, Arena *scratch, Distribution *distribution,
-                             const char *text) {
-    const PythonScan *scan = reader->scan;
-    Arena *arena = scan->arena;
-    Requirement requirement;
-    const char *extra = extra_of_marker(scratch, strchr(text, ';'));
-    if ((extra && !catalog_is_on_stack(scan->catalog, distribution->name)) ||
-        !requirement_parse(scratch, text, &requirement, NULL))
-        return;
-    MarkerContext context = {.platform = scan->host->platform, .python = scan->python->version};
-    if (str_ends_with(scan->python->executable, ".exe"))
-        context.platform.os = OS_WINDOWS;
-    if (extra)
-        strings_add(scratch, &context.extras, extra);
-    if (requirement_marker_holds(scratch, requirement.marker, &context) != TRI_YES)
-        return;
-
-    Dependency dependency = {.name = str_copy(arena, requirement.name),
-                             .specifier = str_is_empty(requirement.specifier)
-                                              ? NULL
-                                              : str_copy(arena, requirement.specifier),
-                             .extra = str_copy(arena, extra)};
-    if (!extra) {
-        strings_add(arena, &distribution->depends_on, dependency.name);
-        LIST_ADD(arena, distribution->declared, dependency);
-    }
-    if (!extra && requirement.extras.count)
-        note_extras_asked(reader, dependency.name, requirement.extras);
-    if (is_worth_keeping(scan, distribution, &dependency))
-        LIST_ADD(arena, distribution->requirements, dependency);
-}
-
-// An egg-info lists them in requires.txt, the unconditional ones first.
-static void take_egg_requirements(Reader *reader, Arena *scratch, Distribution *distribution) {
-    const char *path = path_join(scratch, distribution->metadata, "requires.txt");
-    Strings lines = str_words(scratch, host_read_text(reader->scan->host, path), "\r\n");
-    EACH (line, lines) {
-        if (**line == '[')
-            break;
-        take_requirement(reader, scratch, distribution, *line);
-    }
-}
-
-static void read_metadata(Reader *reader, Distribution *distribution, const char *path) {
-    PythonScan *scan = reader->scan;
-    Arena *scratch = arena_new();
-    FileKind kind = FILE_MISSING;
-    Strings lines = str_words(scratch, read_headers(scan->host, scratch, path, &kind), "\n");
-    bool has_name = false;
-    bool has_requirements = false;
-    EACH (line, lines) {
-        const char *value = NULL;
-        if ((value = str_after(*line, "Name:")) && !has_name) {
-            distribution->name = requirement_normal_name(scan->arena, str_trim(scratch, value));
-            has_name = true;
-        } else if ((value = str_after(*line, "Version:"))) {
-            distribution->version = str_trim(scan->arena, value);
-        } else if ((value = str_after(*line, "Requires-Dist:"))) {
-            take_requirement(reader, scratch, distribution, str_trim(scratch, value));
-            has_requirements = true;
-        }
-    }
-    if (!has_name)
-        python_note_problem(scan, path, distribution->name, kind);
-    else if (!has_requirements && str_ends_with(path, "PKG-INFO"))
-        take_egg_requirements(reader, scratch, distribution);
-    arena_free(scratch);
-}
+// Some of them in a row, which a thread reads into facts of its own.
+typedef struct {
+    Lane *lane;
+    PythonScan scan;
+    Sightings sightings;
+} Share;
 
 static bool has_any_module(Arena *arena, const ListedFolder *listed, const Distribution *owner) {
     EACH (module, owner->imports)
@@ -156,9 +33,8 @@ static bool has_any_module(Arena *arena, const ListedFolder *listed, const Distr
     return !owner->imports.count;
 }
 
-static void read_distribution(Reader *reader, const ListedFolder *listed,
+static void read_distribution(PythonScan *scan, const ListedFolder *listed,
                               const FolderEntry *entry) {
-    PythonScan *scan = reader->scan;
     Arena *arena = scan->arena;
     bool is_egg = !str_ends_with(entry->name, ".dist-info");
     const char *folder = listed->folder.path;
@@ -178,29 +54,14 @@ static void read_distribution(Reader *reader, const ListedFolder *listed,
         distribution.editable = true; // by `setup.py develop`
         distribution.source = folder;
     }
-    read_metadata(reader, &distribution,
-                  is_egg && entry->kind == FILE_REGULAR
-                      ? distribution.metadata
-                      : path_join(arena, distribution.metadata, is_egg ? "PKG-INFO" : "METADATA"));
+    python_read_metadata(
+        scan, &distribution,
+        is_egg && entry->kind == FILE_REGULAR
+            ? distribution.metadata
+            : path_join(arena, distribution.metadata, is_egg ? "PKG-INFO" : "METADATA"));
     if (python_read_owned_files(scan, &distribution))
         distribution.modules_gone |= !has_any_module(arena, listed, &distribution);
     LIST_ADD(arena, scan->python->distributions, distribution);
-}
-
-static void settle_extras(const Reader *reader, Distribution *distribution) {
-    const Strings *asked = map_get(&reader->extras_asked, distribution->name);
-    // cuda-toolkit is nothing but extras, one for each library: those not asked for are noise.
-    bool is_bundle = !distribution->imports.count;
-    size_t kept = 0;
-    EACH (dependency, distribution->requirements) {
-        if (asked && strings_contain(*asked, dependency->extra)) {
-            dependency->extra = NULL;
-            strings_add(reader->scan->arena, &distribution->depends_on, dependency->name);
-        }
-        if (!dependency->extra || !is_bundle)
-            distribution->requirements.items[kept++] = *dependency;
-    }
-    distribution->requirements.count = kept;
 }
 
 static void read_conda_packages(PythonScan *scan) {
@@ -222,17 +83,59 @@ static bool is_metadata(const char *name) {
             str_equal(name, "EGG-INFO"));
 }
 
-void python_read_distributions(PythonScan *scan) {
-    Reader reader = {.scan = scan};
-    EACH (listed, scan->path) {
-        if (listed->folder.origin == SEARCH_WORKING_FOLDER)
-            continue;
+static Sightings sight_distributions(const PythonScan *scan) {
+    Sightings sightings = {0};
+    EACH (listed, scan->path)
         EACH (entry, listed->entries)
-            if (is_metadata(entry->name))
-                read_distribution(&reader, listed, entry);
-    }
+            if (listed->folder.origin != SEARCH_WORKING_FOLDER && is_metadata(entry->name))
+                LIST_ADD(scan->arena, sightings, (Sighting){listed, entry});
+    return sightings;
+}
+
+static void read_sighted(PythonScan *scan, Sightings sightings) {
+    EACH (sighting, sightings)
+        read_distribution(scan, sighting->listed, sighting->entry);
+}
+
+static void read_share(void *argument) {
+    Share *share = argument;
+    read_sighted(&share->scan, share->sightings);
+}
+
+static void start_share(const PythonScan *scan, Share *share, Sightings sightings) {
+    Facts own = {
+        .python = {.executable = scan->python->executable, .version = scan->python->version}};
+    Lane *lane = lane_new(scan->host, scan->catalog, &own);
+    *share =
+        (Share){lane,
+                {lane->arena, &lane->host, lane->catalog, &lane->facts.python, .path = scan->path},
+                sightings};
+    lane->task = task_start(scan->arena, read_share, share);
+}
+
+static void finish_share(PythonScan *scan, const Share *share) {
+    lane_finish(share->lane, scan->host);
+    EACH (distribution, share->scan.python->distributions)
+        LIST_ADD(scan->arena, scan->python->distributions, *distribution);
+    EACH (problem, share->scan.python->metadata_problems)
+        LIST_ADD(scan->arena, scan->python->metadata_problems, *problem);
+    strings_add_all(scan->arena, &scan->extras_asked, share->scan.extras_asked);
+}
+
+void python_read_distributions(PythonScan *scan) {
+    Sightings sightings = sight_distributions(scan);
+    size_t others = lane_shares(scan->host, sightings.count) - 1;
+    size_t each = sightings.count / (others + 1);
+    Share *shares = NEW_ARRAY(scan->arena, Share, others);
+    sightings.count -= others * each; // ours are the first
+    for (size_t index = 0; index < others; index++)
+        start_share(scan, &shares[index],
+                    (Sightings){sightings.items + sightings.count + index * each, each});
+    read_sighted(scan, sightings);
+    for (size_t index = 0; index < others; index++)
+        finish_share(scan, &shares[index]);
     EACH (distribution, scan->python->distributions)
-        settle_extras(&reader, distribution);
+        python_settle_extras(scan, distribution);
     if (scan->python->kind == PYTHON_KIND_CONDA)
         read_conda_packages(scan);
 }

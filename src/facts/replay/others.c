@@ -196,7 +196,7 @@ static void tie_to_library_wheels(Survey *survey, const Replay *replay) {
     }
 }
 
-static bool serves_a_described_package(const Survey *survey, const Distribution *distribution) {
+bool serves_a_described_package(const Survey *survey, const Distribution *distribution) {
     Strings below = STRINGS(distribution->name);
     for (size_t next = 0; next < below.count; next++) {
         if (is_brought_along(survey, distribution_named(survey, below.items[next])))

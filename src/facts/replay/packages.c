@@ -233,7 +233,7 @@ void collect_packages(const Host *host, Catalog *catalog, Binaries *binaries, Mo
             if (!distribution->hidden && map_get(&described, distribution->name) == record &&
                 !packages_find(facts->packages, distribution->name))
                 replay_framework(&survey, distribution, record);
-    survey.plain = sieve_finish(&survey, sieve);
+    sieve_finish(&survey, sieve);
     replay_others(&survey);
     replay_applications(&survey);
     find_rival_copies(&survey);

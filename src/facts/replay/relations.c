@@ -85,15 +85,19 @@ static void sort_file(Survey *survey, const char *path, DistributionFiles *files
 }
 
 DistributionFiles distribution_files(Survey *survey, const Distribution *distribution) {
+    DistributionFiles *files = map_get(&survey->files, distribution->name);
+    if (files)
+        return *files;
+    files = NEW(survey->arena, DistributionFiles);
     Arena *scratch = arena_new();
-    DistributionFiles files = {0};
     RecordRow row;
     for (char *cursor = metadata_of(survey, scratch, "RECORD", distribution);
          record_next(&cursor, &row);)
         if (!str_ends_with(row.path, ".pyc"))
-            sort_file(survey, row.path, &files);
+            sort_file(survey, row.path, files);
     arena_free(scratch);
-    return files;
+    map_put(survey->arena, &survey->files, distribution->name, files);
+    return *files;
 }
 
 const Distribution *distribution_named(const Survey *survey, const char *name) {

@@ -63,8 +63,8 @@ typedef struct {
     Map distributions;     // by name
     Map users;             // a name, to the Strings of those that require it
     Map plain;             // distributions known to link to nothing of the GPU stack
-    Map traits, marks, name_kinds; // as they are asked for
-    LIST(const Replay *) replays;  // those that are finished
+    Map traits, files, marks, name_kinds; // as they are asked for
+    LIST(const Replay *) replays;         // those that are finished
 } Survey;
 
 // One package in a fresh process.
@@ -185,11 +185,13 @@ Strings imported_distributions(const Survey *survey, const Entry *entry);
 const Replay *lender_of_libraries(const Survey *survey, const Distribution *distribution,
                                   const Entry *entry);
 bool is_unlisted(Survey *survey, const Distribution *distribution);
+// Whether a package with a record requires it, however far down.
+bool serves_a_described_package(const Survey *survey, const Distribution *distribution);
 void replay_others(Survey *survey);
 
-// sieve.c. It gives the survey's `plain`.
+// sieve.c. It fills the survey's `plain`, `traits` and `files`.
 Sieve *sieve_start(const Survey *survey);
-Map sieve_finish(const Survey *survey, const Sieve *sieve);
+void sieve_finish(Survey *survey, const Sieve *sieve);
 
 // fronts.c
 void replay_front(Survey *survey, const Distribution *distribution);
