@@ -374,3 +374,46 @@ cases:
     like: no record
     files: {<<: *rivals, /usr/lib/libnccl.so.2: *newer}
     silent: rival-library-copies
+  - name: a library opened by its bare name, where the numbered ones are absent
+    like: opens cudnn
+    files:
+      /s/fast/_core.so:
+        library: {exports: [PyInit__core], gpu_code: [sm_80], needs: [libloader.so], imports: [dlopen], source: 'const char a[] = "libcublas.so.11", b[] = "libcublas.so";'}
+      /usr/lib/libcublas.so: {library: {soname: libcublas.so.12}}
+    verdicts: {fast: runs}
+  - name: a wheel of NVIDIA's that no code looks for is not loaded
+    like: no record
+    files: &beside_a_wheel
+      /s/fast-1.0.dist-info: {distribution: {files: [fast/__init__.py, fast/_core.so], requires: [nvidia-cublas-cu12]}}
+      /s/fast/_core.so: {library: {exports: [PyInit__core], gpu_code: [sm_80], needs: [libnvrtc.so.12]}}
+      /s/nvidia_cublas_cu12-12.4.5.8.dist-info: {distribution: {}}
+      /s/nvidia_cuda_nvrtc_cu12-12.4.127.dist-info: {distribution: {files: [nvidia/cuda_nvrtc/lib/libnvrtc.so.12]}}
+      /s/nvidia/cuda_nvrtc/lib/libnvrtc.so.12: *bare
+    fires: wheel-libs-not-on-path
+    verdicts: {fast: fails}
+  - name: one that its code looks for is
+    like: no record
+    files:
+      <<: *beside_a_wheel
+      /s/fast/__init__.py: |
+        import ctypes, glob
+        for path in glob.glob(__path__[0] + "/../nvidia/*/lib/*"):
+            ctypes.CDLL(path)
+        from . import _core
+    verdicts: {fast: runs}
+  - name: a package for a CUDA library stands on the one that it imports without requiring it
+    like: no record
+    files:
+      /s/fast/_core.so: {library: {exports: [PyInit__core], gpu_code: [sm_80], needs: [libabsent.so.1]}}
+      /s/bridge-1.0.dist-info: {distribution: {files: [bridge/__init__.py], more: "Summary: Access to cuFast"}}
+      /s/bridge/__init__.py: "try:\n    import fast\nexcept ImportError:\n    print('install fast')\n"
+    fires: library-missing
+    verdicts: {fast: fails, bridge: fails}
+  - name: a solver that is opened by name and absent is a warning
+    like: opens cudnn
+    files:
+      /s/fast/_core.so:
+        library: {exports: [PyInit__core], gpu_code: [sm_80], needs: [libloader.so], imports: [dlopen], source: 'const char f[] = "libcudss.so.1";'}
+    fires: cuda-library-missing
+    severity: warning
+    verdicts: {fast: runs}

@@ -234,6 +234,14 @@ def test_the_source_beside_a_compiled_module_is_not_what_runs(cudoctor, tmp_path
     assert check(cudoctor, it, "--json").verdicts["kiln"] == "runs"
 
 
+@pytest.mark.parametrize(("text", "verdict"), [("soak", "runs"), ("soaked", "fails")])
+def test_an_extension_may_add_a_name_to_a_module_beside_it(cudoctor, tmp_path, text, verdict):
+    source = f'const char module[] = "clay.wet", name[] = "{text}";'
+    module = binaries.library(tmp_path / "core.so", exports=["PyInit_core"], source=source)
+    it = install(tmp_path, "from clay.wet import soak", {"clay/core.so": module.read_bytes()})
+    assert check(cudoctor, it, "--json").verdicts["kiln"] == verdict
+
+
 def test_a_folder_that_start_up_code_adds_may_hold_any_module(cudoctor, tmp_path):
     it = install(tmp_path, "import wet", {})
     (it.site / "clay.pth").write_text("import sys, clay; sys.path.append(clay.__path__[0])\n")

@@ -131,10 +131,31 @@ static bool is_patched_in(const Trial *trial, const Visit *visit, const char *na
                             in_a_loop);
 }
 
+// An extension may add names to a Python module beside it, and then holds the names of both.
+static bool is_added_by_extension(const Trial *trial, const Module *module, const char *name) {
+    enum { DATA_LIMIT = 16 << 20 };
+    const Distribution *owner = module_owner(trial->inquiry->modules, module);
+    // The frameworks' binaries hold every name there is, dropped ones too.
+    if (!owner || catalog_record(trial->inquiry->catalog, owner->name)->name)
+        return false;
+    const Regex *names[] = {
+        regex_compile(trial->arena, str_format(trial->arena, "\\Q%s\\E\\x00", name)),
+        regex_compile(trial->arena, str_format(trial->arena, "\\Q%s\\E\\x00", last_part(module)))};
+    EACH (file, owner->binaries) {
+        Binary *binary = binary_open(trial->inquiry->binaries, file->path);
+        if (binary_find_matches(binary, names[0], DATA_LIMIT).count &&
+            binary_find_matches(binary, names[1], DATA_LIMIT).count)
+            return true;
+    }
+    return false;
+}
+
 bool code_may_supply(Inquiry *inquiry, Visits starts, const Visit *visit, const char *name) {
     Trial trial = {inquiry, arena_new(), starts};
     bool may = is_hooked(&trial, visit->module) || is_hooked(&trial, visit->importer) ||
-               (name ? is_patched_in(&trial, visit, name) : is_made_up(&trial, visit));
+               (name ? is_patched_in(&trial, visit, name) ||
+                           is_added_by_extension(&trial, visit->module, name)
+                     : is_made_up(&trial, visit));
     arena_free(trial.arena);
     return may;
 }

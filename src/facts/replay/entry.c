@@ -102,6 +102,19 @@ Entry follow_entry(const Survey *survey, const Distribution *distribution) {
     return *entry;
 }
 
+bool entry_has_mark(Survey *survey, const Distribution *distribution, const char *key) {
+    Arena *scratch = arena_new();
+    Visits visits = walk_imports(survey->modules, scratch,
+                                 entry_modules(survey->modules, scratch, distribution),
+                                 (WalkBounds){RUNS_GUARDED, .only = distribution->imports});
+    bool has = false;
+    EACH (visit, visits)
+        has = has || (visit->is_entered &&
+                      has_mark(survey, key, module_text(survey->modules, scratch, visit->module)));
+    arena_free(scratch);
+    return has;
+}
+
 bool users_do_without(const Survey *survey, const Distribution *distribution) {
     Runs most = RUNS_NEVER;
     Strings users = users_of(survey, distribution->name);

@@ -15,6 +15,9 @@ struct Entry {
 Entry follow_entry(const Survey *survey, const Distribution *distribution);
 Runs entry_reach(const Entry *entry, const char *path);
 
+// Whether any Python file that its import may come to has the mark.
+bool entry_has_mark(Survey *survey, const Distribution *distribution, const char *key);
+
 // Whether a package that requires it goes on without it, and none of them plainly cannot.
 bool users_do_without(const Survey *survey, const Distribution *distribution);
 // Whether one that requires it opens, by itself, every library that it misses.

@@ -138,6 +138,32 @@ static void add_front(Survey *survey, const Distribution *distribution, const En
     finish_replay(&replay);
 }
 
+// The GPU packages that some file of a sample imports. For an application that is only the first
+// framework that it is sure to import.
+static void find_ground_in_sample(Survey *survey, const Distribution *distribution, bool is_for_gpu,
+                                  Strings *ground) {
+    Strings paths = distribution_files(survey, distribution).other_python;
+    const char *statement =
+        is_for_gpu ? "(?m)^ *(?:import|from) (\\w+)" : "(?m)^(?:import|from) (\\w+)";
+    Arena *scratch = arena_new();
+    Strings imported = {0};
+    for (size_t index = 0; index < paths.count; index += paths.count / FILES_READ + 1) {
+        const char *text = text_of(survey, scratch, distribution, paths.items[index]);
+        strings_add_all(scratch, &imported, regex_find_all(scratch, statement, str_or(text, "")));
+    }
+    EACH (package, survey->facts->packages) {
+        const PackageRecord *record = catalog_record(survey->catalog, package->name);
+        bool counts =
+            is_for_gpu ? is_ground(survey, package) : record->is_featured && !ground->count;
+        Strings modules = record->module ? STRINGS(record->module) : package->imports;
+        EACH (module, modules)
+            if (counts && strings_contain(imported, *module) &&
+                !strings_contain(distribution->imports, *module))
+                strings_add_once(survey->arena, ground, package->name);
+    }
+    arena_free(scratch);
+}
+
 void replay_front(Survey *survey, const Distribution *distribution) {
     Kernels kernels = find_kernels(survey, distribution);
     bool asks_for_gpu = has_gpu_requirement(survey, distribution);
@@ -154,9 +180,11 @@ void replay_front(Survey *survey, const Distribution *distribution) {
     if (!has_way && distribution->binaries.count &&
         distribution_traits(survey, distribution)->is_classed_cuda)
         add_with_binaries(survey, distribution, (Strings){0}, PACKAGE_BUILD_CPU);
-    if (has_way && (distribution->imports.count || ground.count))
+    if (!has_way && !distribution->binaries.count && !users_of(survey, distribution->name).count)
+        find_ground_in_sample(survey, distribution, true, &ground);
+    if ((has_way || ground.count) && (distribution->imports.count || ground.count))
         add_front(survey, distribution, &entry, ground,
-                  asks_for_gpu || kernels.count || !ground.count);
+                  asks_for_gpu || kernels.count || !ground.count || !has_way);
 }
 
 bool requires_ground(Survey *survey, const Distribution *distribution) {
@@ -165,33 +193,14 @@ bool requires_ground(Survey *survey, const Distribution *distribution) {
     return ground.count;
 }
 
-// Whether some file of a sample is sure to import the module.
-static bool some_file_imports(Survey *survey, const Distribution *distribution,
-                              const char *module) {
-    Strings paths = distribution_files(survey, distribution).other_python;
-    const char *pattern = str_format(survey->arena, "(?m)^(?:import|from) %s\\b", module);
-    bool imports = false;
-    for (size_t index = 0; index < paths.count && !imports; index += paths.count / FILES_READ + 1) {
-        Arena *scratch = arena_new();
-        imports = regex_find(scratch, pattern,
-                             text_of(survey, scratch, distribution, paths.items[index]));
-        arena_free(scratch);
-    }
-    return imports;
-}
-
 void replay_application(Survey *survey, const Distribution *distribution) {
     Entry entry = follow_entry(survey, distribution);
     Strings ground = {0};
     find_ground(survey, all_that_it_needs(survey, distribution, &entry, (Strings){0}), &ground);
     if (!ground.count)
         find_ground(survey, installed_requirements(survey, distribution), &ground);
-    EACH (package, survey->facts->packages) {
-        const PackageRecord *record = catalog_record(survey->catalog, package->name);
-        if (!ground.count && record->is_featured &&
-            some_file_imports(survey, distribution, record->module))
-            strings_add(survey->arena, &ground, package->name);
-    }
+    if (!ground.count)
+        find_ground_in_sample(survey, distribution, false, &ground);
     if (ground.count)
         add_front(survey, distribution, &entry, ground, false);
 }

@@ -1,5 +1,5 @@
 // The help that a package with no record plausibly gives the loader, and what it opens by name.
-#include "facts/replay/replay.h"
+#include "facts/replay/entry.h"
 
 #include "base/path.h"
 #include "base/version.h"
@@ -12,11 +12,25 @@ static const Related *suppliers_of(Replay *replay) {
     return &replay->suppliers;
 }
 
-static bool may_ask_for_any_wheel(Replay *replay) {
-    bool asks = map_get(&suppliers_of(replay)->names, "cuda-pathfinder");
+static bool a_framework_loads(const Survey *survey, const char *name) {
+    PackageRecords records = catalog_records(survey->catalog);
+    EACH (record, records) {
+        const Replay *lender = map_get(&survey->imported, record->name);
+        if (lender && record->lends_libraries && loader_find(lender->process, name))
+            return true;
+    }
+    return false;
+}
+
+// Of NVIDIA's wheels that it does not require. Some code must be there to look for them.
+static bool may_reach_wheel(Replay *replay, const char *name) {
+    if (map_get(&suppliers_of(replay)->names, "cuda-pathfinder"))
+        return true;
     EACH (dependency, replay->distribution->requirements)
-        asks |= str_matches_any(dependency->name, STRINGS("nvidia-*", "cuda-toolkit"));
-    return asks;
+        if (str_matches_any(dependency->name, STRINGS("nvidia-*", "cuda-toolkit")))
+            return a_framework_loads(replay->survey, name) ||
+                   entry_has_mark(replay->survey, replay->distribution, "wheel_search");
+    return false;
 }
 
 // Wheels cannot hold links, so a file may bear a longer name than the one that is asked for.
@@ -37,7 +51,7 @@ static const char *supplied_copy(Replay *replay, const char *name) {
             if (answers_to(survey, file->path, name))
                 return file->path;
     const RecordedFile *file = map_get(&survey->recorded, name);
-    return file && str_starts_with(file->owner->name, "nvidia-") && may_ask_for_any_wheel(replay) &&
+    return file && str_starts_with(file->owner->name, "nvidia-") && may_reach_wheel(replay, name) &&
                    host_exists(survey->host, file->path)
                ? file->path
                : NULL;
@@ -90,19 +104,21 @@ const Load *open_with_help(Replay *replay, const char *path, bool *gave_up) {
 // In the order of preference.
 static Strings names_to_try(const Replay *replay, const CudaLibrary *kind, Strings texts) {
     const Survey *survey = replay->survey;
+    const char *own = cuda_library_file(survey->arena, kind, survey->os, replay->package.cuda);
+    const char *bare = str_format(survey->arena, "lib%s.so", kind->stem);
     Strings names = {0};
+    if (strings_contain(texts, own))
+        strings_add(survey->arena, &names, own);
     EACH (text, texts)
         if (str_equal(library_file_stem(survey->arena, *text), kind->stem) &&
             version_is_valid(library_file_number(survey->arena, *text)))
-            strings_add(survey->arena, &names, *text);
-    if (names.count)
-        return names;
-    const char *own = cuda_library_file(survey->arena, kind, survey->os, replay->package.cuda);
+            strings_add_once(survey->arena, &names, *text);
+    bool is_guess = !names.count;
     Strings known = own ? STRINGS(own) : cuda_library_files(survey->arena, kind, survey->os);
-    for (size_t index = known.count; index--;)
+    for (size_t index = known.count; is_guess && index--;)
         strings_add_once(survey->arena, &names, known.items[index]);
-    if (survey->os == OS_LINUX)
-        strings_add(survey->arena, &names, str_format(survey->arena, "lib%s.so", kind->stem));
+    if (survey->os == OS_LINUX && (is_guess || strings_contain(texts, bare)))
+        strings_add(survey->arena, &names, bare);
     return names;
 }
 
@@ -154,7 +170,8 @@ void open_libraries_by_name(Replay *replay, const Library *caller, Need need) {
             continue;
         const Load *load = open_any(replay, caller, kind, names_to_try(replay, kind, texts));
         replay->is_imported = true;
+        bool is_extra = need == NEED_REQUIRED && json_flag_at(kind->row, "often_extra");
         if (load)
-            record_obstacles(replay, load, need, NULL);
+            record_obstacles(replay, load, is_extra ? NEED_FEATURE : need, NULL);
     }
 }
