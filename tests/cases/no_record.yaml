@@ -417,3 +417,38 @@ cases:
     fires: cuda-library-missing
     severity: warning
     verdicts: {fast: runs}
+  - name: an application that speaks of the GPU stands on what it imports where it can
+    like: no record
+    files:
+      /s/scope-1.0.dist-info: {distribution: {files: [scope/__init__.py], more: "Keywords: GPU"}}
+      /s/scope/__init__.py: &if_there "def speed_up():\n    import fast\n"
+      /s/meter-1.0.dist-info: {distribution: {files: [meter/__init__.py]}}
+      /s/meter/__init__.py: *if_there
+    verdicts: {fast: runs, scope: runs}
+  - name: a build option of several words marks a CPU build
+    like: no record
+    files:
+      /s/fast-1.0.dist-info: {distribution: {files: [fast/__init__.py, fast/_core.so], more: "\nFAST_USE_CUDA=ON pip install ."}}
+      /s/fast/_core.so: {library: {exports: [PyInit__core]}}
+    verdicts: {fast: cpu}
+  - name: a monitor of the GPU does not share the fate of what one of its files imports
+    like: no record
+    files:
+      /s/fast/_core.so: {library: {exports: [PyInit__core], gpu_code: [sm_80], needs: [libabsent.so.1]}}
+      /s/meter-1.0.dist-info:
+        distribution:
+          files: [meter/__init__.py, meter/a.py, meter/b.py, meter/c.py, meter/d.py, meter/e.py, meter/f.py, meter/g.py, meter/h.py, meter/i.py, meter/j.py]
+          more: "Summary: A viewer of GPU processes"
+      /s/meter/__init__.py: *if_there
+      /s/meter/a.py: ""
+      /s/meter/b.py: ""
+      /s/meter/c.py: ""
+      /s/meter/d.py: ""
+      /s/meter/e.py: ""
+      /s/meter/f.py: ""
+      /s/meter/g.py: ""
+      /s/meter/h.py: ""
+      /s/meter/i.py: ""
+      /s/meter/j.py: ""
+    fires: library-missing
+    packages: [fast]

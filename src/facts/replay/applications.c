@@ -29,7 +29,8 @@ void replay_applications(Survey *survey) {
             continue;
         if (requires_ground(survey, distribution))
             strings_add(survey->arena, &requiring, distribution->name);
-        else if (distribution_traits(survey, distribution)->mentions_framework)
+        else if (distribution_traits(survey, distribution)->mentions_framework ||
+                 distribution_traits(survey, distribution)->mentions_cuda)
             strings_add(survey->arena, &mentioning, distribution->name);
     }
     if (requiring.count > MOST_APPLICATIONS) {

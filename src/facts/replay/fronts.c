@@ -6,7 +6,7 @@
 #include <string.h>
 
 // In a large library, fewer than one file of kernels in this many is an extra that few use.
-enum { FILES_FOR_A_KERNEL = 50, FILES_READ = 40 };
+enum { FILES_FOR_A_KERNEL = 50, FILES_FOR_AN_IMPORT = 10, FILES_READ = 40 };
 
 // What a look at some of its Python files shows.
 typedef struct {
@@ -138,30 +138,50 @@ static void add_front(Survey *survey, const Distribution *distribution, const En
     finish_replay(&replay);
 }
 
-// The GPU packages that some file of a sample imports. For an application that is only the first
-// framework that it is sure to import.
-static void find_ground_in_sample(Survey *survey, const Distribution *distribution, bool is_for_gpu,
-                                  Strings *ground) {
+// What each of some files, from all over a distribution, imports.
+typedef LIST(Strings) ImportSample;
+
+static ImportSample sample_imports(Survey *survey, const Distribution *distribution,
+                                   const char *statement) {
     Strings paths = distribution_files(survey, distribution).other_python;
-    const char *statement =
-        is_for_gpu ? "(?m)^ *(?:import|from) (\\w+)" : "(?m)^(?:import|from) (\\w+)";
-    Arena *scratch = arena_new();
-    Strings imported = {0};
+    ImportSample sample = {0};
     for (size_t index = 0; index < paths.count; index += paths.count / FILES_READ + 1) {
+        Arena *scratch = arena_new();
         const char *text = text_of(survey, scratch, distribution, paths.items[index]);
-        strings_add_all(scratch, &imported, regex_find_all(scratch, statement, str_or(text, "")));
+        LIST_ADD(survey->arena, sample, regex_find_all(survey->arena, statement, str_or(text, "")));
+        arena_free(scratch);
     }
+    return sample;
+}
+
+static size_t files_importing(ImportSample sample, const char *module) {
+    size_t count = 0;
+    EACH (file, sample)
+        count += strings_contain(*file, module);
+    return count;
+}
+
+// GPU packages that much of its code imports, if only where they are there. A monitor with one
+// callback for a framework does not stand on it.
+static void find_undeclared_ground(Survey *survey, const Distribution *distribution,
+                                   Strings *ground) {
+    ImportSample sample = sample_imports(survey, distribution, "(?m)^ *(?:import|from) (\\w+)");
+    EACH (package, survey->facts->packages)
+        EACH (module, package->imports)
+            if (is_ground(survey, package) && !strings_contain(distribution->imports, *module) &&
+                files_importing(sample, *module) * FILES_FOR_AN_IMPORT > sample.count)
+                strings_add_once(survey->arena, ground, package->name);
+}
+
+// The first framework that some file is sure to import.
+static void find_imported_framework(Survey *survey, const Distribution *distribution,
+                                    Strings *ground) {
+    ImportSample sample = sample_imports(survey, distribution, "(?m)^(?:import|from) (\\w+)");
     EACH (package, survey->facts->packages) {
         const PackageRecord *record = catalog_record(survey->catalog, package->name);
-        bool counts =
-            is_for_gpu ? is_ground(survey, package) : record->is_featured && !ground->count;
-        Strings modules = record->module ? STRINGS(record->module) : package->imports;
-        EACH (module, modules)
-            if (counts && strings_contain(imported, *module) &&
-                !strings_contain(distribution->imports, *module))
-                strings_add_once(survey->arena, ground, package->name);
+        if (!ground->count && record->is_featured && files_importing(sample, record->module))
+            strings_add(survey->arena, ground, package->name);
     }
-    arena_free(scratch);
 }
 
 void replay_front(Survey *survey, const Distribution *distribution) {
@@ -181,7 +201,7 @@ void replay_front(Survey *survey, const Distribution *distribution) {
         distribution_traits(survey, distribution)->is_classed_cuda)
         add_with_binaries(survey, distribution, (Strings){0}, PACKAGE_BUILD_CPU);
     if (!has_way && !distribution->binaries.count && !users_of(survey, distribution->name).count)
-        find_ground_in_sample(survey, distribution, true, &ground);
+        find_undeclared_ground(survey, distribution, &ground);
     if ((has_way || ground.count) && (distribution->imports.count || ground.count))
         add_front(survey, distribution, &entry, ground,
                   asks_for_gpu || kernels.count || !ground.count || !has_way);
@@ -200,7 +220,9 @@ void replay_application(Survey *survey, const Distribution *distribution) {
     if (!ground.count)
         find_ground(survey, installed_requirements(survey, distribution), &ground);
     if (!ground.count)
-        find_ground_in_sample(survey, distribution, false, &ground);
+        find_imported_framework(survey, distribution, &ground);
+    if (!ground.count && distribution_traits(survey, distribution)->mentions_cuda)
+        find_undeclared_ground(survey, distribution, &ground);
     if (ground.count)
         add_front(survey, distribution, &entry, ground, false);
 }
