@@ -242,6 +242,17 @@ def test_an_extension_may_add_a_name_to_a_module_beside_it(cudoctor, tmp_path, t
     assert check(cudoctor, it, "--json").verdicts["kiln"] == verdict
 
 
+@pytest.mark.parametrize("package", ["clay", "glaze"])
+def test_a_third_package_supplies_a_submodule_only_where_it_names_the_parent(
+    cudoctor, tmp_path, package
+):
+    it = install(tmp_path, "import shim\nimport clay.old", {})
+    it.place("shim", "1", {"shim.py": f"import sys\nsys.modules['{package}.old'] = sys\n"})
+    verdict = "runs" if imports(it.python, "kiln") else "fails"
+    assert verdict == {"clay": "runs", "glaze": "fails"}[package]
+    assert check(cudoctor, it, "--json").verdicts["kiln"] == verdict
+
+
 def test_a_folder_that_start_up_code_adds_may_hold_any_module(cudoctor, tmp_path):
     it = install(tmp_path, "import wet", {})
     (it.site / "clay.pth").write_text("import sys, clay; sys.path.append(clay.__path__[0])\n")

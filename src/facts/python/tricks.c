@@ -106,11 +106,14 @@ static bool is_made_up(const Trial *trial, const Visit *visit) {
     if (!supplier && (any_code_matches(trial, tops, ADDS_FINDER) ||
                       (!module->parent && is_on_added_path(trial, tops))))
         return true;
-    return any_code_matches(trial, module->parent ? (Strings){0} : tops,
-                            str_format(arena,
-                                       "(?s)\\A(?=.*?" WRITES_MODULES
-                                       ").*?['\"](?:[\\w.{}%%]*\\.)?\\Q%s\\E['\"]",
-                                       last_part(module)));
+    const char *writes_it = str_format(
+        arena, "(?s)\\A(?=.*?" WRITES_MODULES ")(?=.*?['\"](?:[\\w.{}%%]*\\.)?\\Q%s\\E['\"])",
+        last_part(module));
+    // A third package that supplies a submodule must also name the package that it goes into.
+    return any_code_matches(trial, tops, writes_it) ||
+           (module->parent && any_code_matches(trial, (Strings){0},
+                                               str_format(arena, "%s.*?\\b\\Q%s\\E\\b", writes_it,
+                                                          module_top(module)->name)));
 }
 
 static bool is_patched_in(const Trial *trial, const Visit *visit, const char *name) {
