@@ -18,14 +18,10 @@ static const Replay *linked_host(Survey *survey, Strings paths) {
 
 const Replay *lender_of_libraries(const Survey *survey, const Distribution *distribution,
                                   const Entry *entry) {
-    PackageRecords records = catalog_records(survey->catalog);
-    EACH (record, records) {
-        const Replay *lender = map_get(&survey->imported, record->name);
-        if (lender && record->lends_libraries &&
-            (strings_contain(distribution->depends_on, lender->package.name) ||
-             strings_contain(entry->imports, record->module)))
-            return lender;
-    }
+    EACH (lender, survey->lenders)
+        if (strings_contain(distribution->depends_on, (*lender)->package.name) ||
+            strings_contain(entry->imports, (*lender)->record->module))
+            return *lender;
     return NULL;
 }
 

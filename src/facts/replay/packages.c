@@ -67,15 +67,11 @@ static bool lender_has_what_is_missed(const Replay *lender, const Replay *replay
 
 const Replay *lender_through_users(const Replay *replay) {
     const Survey *survey = replay->survey;
-    PackageRecords records = catalog_records(survey->catalog);
-    EACH (record, records) {
-        const Replay *lender =
-            record->lends_libraries ? map_get(&survey->imported, record->name) : NULL;
-        if (lender && !replay->inherited && lender->package.loads != TRI_NO &&
-            lender_has_what_is_missed(lender, replay) &&
-            only_users_require(survey, replay->distribution, lender->package.name))
-            return lender;
-    }
+    EACH (lender, survey->lenders)
+        if (!replay->inherited && (*lender)->package.loads != TRI_NO &&
+            lender_has_what_is_missed(*lender, replay) &&
+            only_users_require(survey, replay->distribution, (*lender)->package.name))
+            return *lender;
     return NULL;
 }
 
@@ -192,8 +188,11 @@ static void replay_framework(Survey *survey, const Distribution *distribution,
     const Replay *lender = lender_through_users(&replay);
     if (lender)
         replay = replay_record(survey, distribution, record, lender);
-    if (replay.as_imported && !map_get(&survey->imported, record->name))
+    if (replay.as_imported && !map_get(&survey->imported, record->name)) {
         map_put(survey->arena, &survey->imported, record->name, replay.as_imported);
+        if (record->lends_libraries)
+            LIST_ADD(survey->arena, survey->lenders, replay.as_imported);
+    }
     finish_replay(&replay);
     add_part_packages(&replay);
 }

@@ -13,12 +13,9 @@ static const Related *suppliers_of(Replay *replay) {
 }
 
 static bool a_framework_loads(const Survey *survey, const char *name) {
-    PackageRecords records = catalog_records(survey->catalog);
-    EACH (record, records) {
-        const Replay *lender = map_get(&survey->imported, record->name);
-        if (lender && record->lends_libraries && loader_find(lender->process, name))
+    EACH (lender, survey->lenders)
+        if (loader_find((*lender)->process, name))
             return true;
-    }
     return false;
 }
 

@@ -64,7 +64,9 @@ typedef struct {
     Map users;             // a name, to the Strings of those that require it
     Map plain;             // distributions known to link to nothing of the GPU stack
     Map traits, files, marks, name_kinds; // as they are asked for
-    LIST(const Replay *) replays;         // those that are finished
+    LIST(const Replay *)
+    lenders; // those of `imported` that lend their libraries, in the records' order
+    LIST(const Replay *) replays; // those that are finished
 } Survey;
 
 // One package in a fresh process.
